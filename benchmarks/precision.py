@@ -15,8 +15,8 @@ from malbeot import Translator
 from malbeot.models.checkpoint import NGRAM, Checkpoint, write_checkpoint
 from malbeot.training import export, graphs
 from malbeot.training.evaluation import evaluate
+from malbeot.training.job import RESUME_STATE
 from malbeot.training.readers import read_pairs
-from malbeot.training.run import RESUME_STATE
 
 
 def unrounded(network):

@@ -1,6 +1,8 @@
 """Reading users' text files, and writing files so that a crash leaves the old one whole."""
 
+import gzip
 import os
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,7 +29,10 @@ def encoding_of(data: bytes, name: str) -> str:
 
 def read_text(path: Path) -> str:
     """The whole file, with its line endings as they are."""
-    data = _read_within_limit(path)
+    try:
+        data = _read_within_limit(path)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is not a whole gzip file.") from error
     encoding = encoding_of(data, str(path))
     try:
         return data.decode(encoding)
@@ -39,10 +44,12 @@ def read_text(path: Path) -> str:
 
 def _read_within_limit(path: Path) -> bytes:
     limits.check_size(str(path), path.stat().st_size, limits.WHOLE_FILE_BYTES, "bytes")
-    if path.is_file():
+    is_packed = path.suffix.lower() == ".gz"
+    if path.is_file() and not is_packed:
         return path.read_bytes()
     data = bytearray()
-    with path.open("rb") as stream:  # a pipe or a device has no size, and may have no end
+    # A packed file, a pipe or a device does not say its size, and may have no end.
+    with gzip.open(path) if is_packed else path.open("rb") as stream:
         while block := stream.read(_BLOCK_BYTES):
             data += block
             limits.check_size(str(path), len(data), limits.WHOLE_FILE_BYTES, "bytes")

@@ -12,10 +12,16 @@ from malbeot.decoding.settings import WRITING_DECODING, Decoding
 from malbeot.errors import Cancelled, InputError
 from malbeot.models.config import EngineChoice, checked_engine
 from malbeot.models.library import load_model
+from malbeot.text.language import detect_language
 from malbeot.text.normalise import as_written
 from malbeot.text.readable import streamed
 
-DEFAULT_LENGTH = 400
+DEFAULT_MODEL, DEFAULT_LENGTH = "shakespeare", 400
+
+
+def model_for(text: str) -> str:
+    """The shipped model for a text's language."""
+    return "korean" if detect_language(text[:1000]) == "ko" else DEFAULT_MODEL
 
 
 class Writing(Struct, frozen=True):
@@ -81,7 +87,7 @@ class Writer:
 
     def __init__(
         self,
-        model: str | Path = "shakespeare",
+        model: str | Path = DEFAULT_MODEL,
         *,
         decoding: Decoding | None = None,
         engine: EngineChoice = "auto",

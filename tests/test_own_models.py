@@ -18,10 +18,11 @@ from malbeot.models.library import find_checkpoint
 from malbeot.training.embeddings import read_word_vectors
 from malbeot.training.evaluation import evaluate_other_pair
 from malbeot.training.export import load_network
+from malbeot.training.job import RESUME_STATE, Job
 from malbeot.training.planning import Shape, plan_recipe
 from malbeot.training.readers import read_table
 from malbeot.training.recipe import Source, Tokens
-from malbeot.training.run import RESUME_STATE, Job, TrainingRun
+from malbeot.training.run import TrainingRun
 from malbeot.training.vocabulary import learn_tokenizer
 
 RHYME = "one small boat\n\tsails far away\n\n"

@@ -1,6 +1,7 @@
 """The same pairs must come out of a file however it was saved."""
 
 import csv
+import gzip
 import io
 import json
 import subprocess
@@ -161,6 +162,43 @@ def test_aligned_files(write):
     assert table.skipped == [2]
     with pytest.raises(InputError, match=r"has 2 lines.*has 5"):
         read_table(write("one\ntwo\n", "b.en"), "translate", aligned_with=korean)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        dict(PAIRS),
+        {"version": 2, "data": [{"ko": korean, "en": english} for korean, english in PAIRS]},
+        {"pairs": PAIRS},
+    ],
+)
+def test_json_that_is_one_object(write, value):
+    assert read_pairs(write(json.dumps(value, indent=2), "pairs.json")) == PAIRS
+
+
+def test_json_of_a_single_row(write):
+    assert read_pairs(write('{"en": "water", "ko": "물"}', "pairs.json")) == [("물", "water")]
+    messages = [{"role": "user", "content": "안녕"}, {"role": "assistant", "content": "반가워요"}]
+    assert read_dialogues(write(json.dumps({"messages": messages}))) == [(["안녕", "반가워요"], None)]
+
+
+def test_a_header_of_an_expression_and_its_meaning(write):
+    assert read_pairs(write(saved([("표현", "Meaning"), *PAIRS]))) == PAIRS
+
+
+def test_a_gzipped_file_is_read_by_its_inner_name_and_within_the_limit(tmp_path, monkeypatch):
+    path = tmp_path / "pairs.JSON.gz"
+    packed = gzip.compress(json.dumps(PAIRS * 50).encode("utf-16"))
+    path.write_bytes(packed)
+    assert read_pairs(path) == PAIRS * 50
+    monkeypatch.setattr("malbeot.limits.WHOLE_FILE_BYTES", 2 * len(packed))
+    with pytest.raises(InputError, match="over the limit"):
+        read_pairs(path)
+    monkeypatch.undo()
+    for damaged in (packed[:-20], b"plain text", packed[:12] + bytes(40) + packed[52:]):
+        path.write_bytes(damaged)
+        with pytest.raises(InputError, match="not a whole gzip file"):
+            read_pairs(path)
 
 
 def test_dialogues_from_json_lines(write):

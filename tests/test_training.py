@@ -10,10 +10,11 @@ from malbeot.errors import InputError
 from malbeot.models.checkpoint import Checkpoint
 from malbeot.models.library import SHIPPED
 from malbeot.text.tokenizer import SLOTS
+from malbeot.training.job import Job
 from malbeot.training.levels import at_level
 from malbeot.training.pronouns import repair_pronouns
 from malbeot.training.recipe import read_recipe
-from malbeot.training.run import Job, TrainingRun
+from malbeot.training.run import TrainingRun
 from malbeot.training.substitution import Substituter
 
 THINGS = {"사과": "apples", "우유": "milk", "바다": "the sea", "커피": "coffee"}

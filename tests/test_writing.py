@@ -81,6 +81,7 @@ def test_the_commands():
     ]
     assert all(each["perplexity"] == pytest.approx(math.exp(each["cross_entropy"])) for each in scores)
     assert run("score", *models, "So").stdout.splitlines()[0].count("│") == 2
+    assert run("write", "--length", "5", "-", stdin="KING:\nGo\n").stdout.startswith("KING:\nGo")
     assert_refused(run("write", "--length", "0"), "length")
     assert_refused(run("score", ""), "no text")
 

@@ -66,4 +66,5 @@ def is_header(cells: list[str]) -> bool:
     """Names of two kinds are needed, since 한국어 beside Korean is a pair from a word list."""
     roles = [role_of(cell) for cell in cells if cell.strip()]
     kinds = set(roles) - {None}
-    return len(kinds) > 1 and (len(roles) > 2 or not kinds & {"aside", "text"})
+    could_be_a_pair = len(roles) == 2 and kinds & {"aside", "text"} and kinds != {"text", "second"}
+    return len(kinds) > 1 and not could_be_a_pair

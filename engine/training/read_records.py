@@ -1,13 +1,14 @@
 """JSON lines, JSON arrays and ChatterBot YAML."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import msgspec
 
 from malbeot import limits
 from malbeot.errors import InputError
 from malbeot.training.read_delimited import Grid, split_lines
+from malbeot.training.read_headers import named_pair
 
 _TURN_KEYS = ("turns", "messages", "conversation", "conversations", "dialogue", "dialog")
 _MOST_YAML_GROWTH = 20
@@ -84,12 +85,25 @@ def _decode(text: str) -> object:
 def _json_values(text: str) -> list[tuple[int, object]]:
     """Each value with its line, or with its position if the file is one array."""
     whole = _decode(text)
-    if isinstance(whole, list) and all(isinstance(item, list | dict) for item in whole):
-        return list(enumerate(whole, start=1))
     if whole is not None:
-        return [(1, whole)]
+        return list(enumerate(_rows_in(whole), start=1))
     lines = enumerate(split_lines(text), start=1)
     return [(number, _decode(line.strip().removesuffix(","))) for number, line in lines if line.strip()]
+
+
+def _rows_in(whole: object) -> list[object]:
+    """The rows of an array, of an object that wraps one, or of a map from each text to its partner."""
+    if not isinstance(whole, dict):
+        return whole if _is_rows(whole) else [whole]
+    wrapped = [rows for rows in whole.values() if _is_rows(rows)]
+    if len(wrapped) == 1 and not all(_record(0, whole).turns or [""]):
+        return wrapped[0]
+    is_map = all(isinstance(text, str) for text in whole.values()) and not named_pair(list(whole), True)
+    return [list(pair) for pair in whole.items()] if is_map else [whole]
+
+
+def _is_rows(value: object) -> TypeGuard[list[object]]:
+    return isinstance(value, list) and all(isinstance(item, list | dict) for item in value)
 
 
 def _record(line: int, value: object) -> Record:

@@ -60,7 +60,7 @@ def read_table(
 def _from_file(
     path: Path, task: Task, columns: str | None, style: str | None, tidy: Callable[[str], str]
 ) -> Table:
-    suffix = path.suffix.lower()
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path} is a kind of spreadsheet that cannot be read. Save it as .xlsx or CSV.")
     if suffix in (".xlsx", ".xlsm"):

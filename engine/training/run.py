@@ -5,46 +5,30 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import torch
 
-from malbeot.errors import CheckpointError, InputError
+from malbeot.errors import CheckpointError
 from malbeot.files import write_atomically
 from malbeot.models import checkpoint as parts
 from malbeot.models.checkpoint import Checkpoint, Manifest, write_checkpoint
 from malbeot.models.config import SIDES
-from malbeot.models.library import find_checkpoint
 from malbeot.ngram.build import build_fallback
 from malbeot.training import calibration
 from malbeot.training.card import FOOTER, model_card
 from malbeot.training.chat_corpus import ChatCorpus
-from malbeot.training.corpus import Corpus, thinned
-from malbeot.training.export import export, load_network
-from malbeot.training.fresh import fresh_network
+from malbeot.training.corpus import thinned
+from malbeot.training.export import export
+from malbeot.training.job import RESUME_STATE, Job, prepare
 from malbeot.training.launch import is_leader
 from malbeot.training.network import Network
-from malbeot.training.pair_corpus import PairCorpus
-from malbeot.training.recipe import Recipe, read_recipe
 from malbeot.training.samples import samples
-from malbeot.training.text_corpus import TextCorpus
-from malbeot.training.trainer import Step, Trainer, keep_freed_memory, read_saved_run
+from malbeot.training.trainer import Step, Trainer, keep_freed_memory
 from malbeot.training.translation_corpus import TranslationCorpus
 
-RESUME_STATE = "resume.safetensors"
 _SHORTEST_UNSAVED, _LONGEST_UNSAVED, _SAVES_A_LEG = 4, 300, 16  # seconds, seconds, a count
-
-
-class Job(NamedTuple):
-    recipe: Path | Recipe
-    out: Path
-    corpus: Path | None = None
-    minutes: float | None = None
-    resume: bool = False
-    start_from: str | None = None
-    overwrite: bool = False
 
 
 class Validation(NamedTuple):
@@ -57,61 +41,16 @@ class TrainingRun:
     def __init__(self, job: Job, announce: Callable[[str], None] = lambda _: None) -> None:
         began = time.monotonic()
         self._out, self._announce = job.out, announce
-        if isinstance(job.recipe, Path):
-            recipe, self._recipe_text, beside = (
-                read_recipe(job.recipe),
-                job.recipe.read_bytes(),
-                job.recipe.parent,
-            )
-        else:
-            recipe, self._recipe_text, beside = job.recipe, msgspec.toml.encode(job.recipe), Path()
-        _check_folder(job)
         keep_freed_memory()
-        torch.manual_seed(recipe.training.seed)
-        settings = recipe.training
-        if job.minutes:
-            settings = msgspec.structs.replace(settings, minutes=job.minutes, steps=None)
-        parent = find_checkpoint(job.start_from) if job.start_from else None
-        if parent and (parent.manifest.task == "text") != (recipe.task == "text"):
-            task = parent.manifest.task
-            raise InputError(
-                f"{job.start_from} is a {task} model, so a {recipe.task} model cannot start from it."
-            )
-
-        announce("Reading the corpus")
-        folders = [*([job.corpus] if job.corpus else []), beside]
-        self._corpus = _corpus_for(recipe, folders)
-        if job.resume:
-            self._tokenizer, config = read_saved_run(job.out / RESUME_STATE)
-            network = Network(config, self._tokenizer.size, settings.dropout)
-        elif parent:
-            self._tokenizer, network = parent.tokenizer, load_network(parent, settings.dropout)
-        else:
-            self._tokenizer, network = fresh_network(recipe, self._corpus, folders, announce)
-
-        self._recipe, self.task = recipe, recipe.task
-        # What it goes on from, if that did the same job.
-        self._earlier = _if_alike(job.out if job.resume else parent.folder if parent else None, recipe)
-        if job.resume and not self._earlier and _if_intact(job.out):
-            raise InputError(f"The run in {job.out} has another task or other languages. Use another --out.")
-        _check_shape(recipe, network)
+        start = prepare(job, announce)
+        self._recipe, self._recipe_text, self._corpus, self._tokenizer, network, self._earlier = start
+        self.task = self._recipe.task
         self._fallback = (self._earlier_fallback() or self._build_fallback()) if is_leader() else b""
         self._held_out = self._corpus.held_out(self._tokenizer)
         self._shown = self._held_out or list(
             islice(self._corpus.one_pass(self._tokenizer, random.Random(0)), 3)
         )
-        self.trainer = Trainer(network, self._tokenizer, self._corpus, settings)
-        torch.manual_seed(settings.seed + self.trainer.team.rank)  # so that each process drops other units
-        if job.resume:
-            self.trainer.restore(job.out / RESUME_STATE)
-        elif self._earlier:
-            progress, manifest = self.trainer.progress, self._earlier.manifest
-            progress.seconds = manifest.training_seconds
-            progress.tokens = progress.inherited_tokens = manifest.training_tokens
-        if job.minutes or not job.resume or self.trainer.share_done >= 1:
-            # Setting up counts against the time, but may not take more than half of it.
-            budget = settings.minutes * 60
-            self.trainer.begin_leg(max(budget / 2, budget - (time.monotonic() - began)))
+        self.trainer = self._trainer_for(job, network, began)
         job.out.mkdir(parents=True, exist_ok=True)
 
     def events(self, interrupted: Callable[[], bool] = lambda: False) -> Iterator[Step | Validation]:
@@ -135,6 +74,25 @@ class TrainingRun:
             if not interrupted():
                 self._calibrate()
             self._write_card()
+
+    def _trainer_for(self, job: Job, network: Network, began: float) -> Trainer:
+        """One that stands where the last leg stopped, with this leg's time before it."""
+        settings = self._recipe.training
+        if job.minutes:
+            settings = msgspec.structs.replace(settings, minutes=job.minutes, steps=None)
+        trainer = Trainer(network, self._tokenizer, self._corpus, settings)
+        torch.manual_seed(settings.seed + trainer.team.rank)  # so that each process drops other units
+        if job.resume:
+            trainer.restore(job.out / RESUME_STATE)
+        elif self._earlier:
+            progress, manifest = trainer.progress, self._earlier.manifest
+            progress.seconds = manifest.training_seconds
+            progress.tokens = progress.inherited_tokens = manifest.training_tokens
+        if job.minutes or not job.resume or trainer.share_done >= 1:
+            # Setting up counts against the time, but may not take more than half of it.
+            budget = settings.minutes * 60
+            trainer.begin_leg(max(budget / 2, budget - (time.monotonic() - began)))
+        return trainer
 
     def _validate(self) -> Validation:
         progress, network = self.trainer.progress, self.trainer.network
@@ -202,40 +160,3 @@ class TrainingRun:
         return build_fallback(
             recipe.task, self._tokenizer, pairs, recipe.fallback_bytes, dictionary, languages
         )
-
-
-def _corpus_for(recipe: Recipe, folders: list[Path]) -> Corpus:
-    if recipe.task == "translate":
-        return PairCorpus(recipe, folders) if recipe.languages else TranslationCorpus(recipe, folders)
-    return ChatCorpus(recipe, folders) if recipe.task == "chat" else TextCorpus(recipe, folders)
-
-
-def _if_intact(folder: Path | None) -> Checkpoint | None:
-    try:
-        return Checkpoint(folder) if folder else None
-    except CheckpointError:
-        return None
-
-
-def _if_alike(folder: Path | None, recipe: Recipe) -> Checkpoint | None:
-    earlier, job = _if_intact(folder), (recipe.task, recipe.languages or ())
-    return earlier if earlier and (earlier.manifest.task, earlier.manifest.languages) == job else None
-
-
-def _check_shape(recipe: Recipe, network: Network) -> None:
-    if recipe.task == "text" and network.config.encoder_layers:
-        raise InputError("A text model has no encoder: set `encoder_layers` to 0.")
-    if recipe.task != "text" and not network.config.encoder_layers:
-        raise InputError(f"A {recipe.task} model must read its input: set `encoder_layers` to 1 or more.")
-
-
-def _check_folder(job: Job) -> None:
-    resumable = (job.out / RESUME_STATE).exists()
-    if job.out.is_file():
-        raise InputError(f"{job.out} is a file. Give --out a folder.")
-    if job.resume and job.overwrite:
-        raise InputError("--resume continues a run and --overwrite replaces it. Give only one of them.")
-    if job.resume and not resumable:
-        raise InputError(f"{job.out} holds no run to resume. To go on from a checkpoint, use --from.")
-    if not (job.resume or job.overwrite) and (resumable or (job.out / parts.MANIFEST).exists()):
-        raise InputError(f"{job.out} already holds a model. Use --resume, --overwrite, or another --out.")

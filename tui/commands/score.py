@@ -10,13 +10,8 @@ from malbeot import limits
 from malbeot.errors import InputError
 from malbeot.files import read_text
 from malbeot.models.config import EngineChoice
-from malbeot.tui.commands.options import (
-    PATH,
-    engine_option,
-    flag,
-)
-from malbeot.tui.commands.streams import arriving_lines, joined, json_line, standard_input, warn, write
-from malbeot.tui.commands.write import model_for
+from malbeot.tui.commands.options import PATH, engine_option, flag
+from malbeot.tui.commands.streams import json_line, warn, whole_input, write
 
 if TYPE_CHECKING:
     from malbeot import Score
@@ -51,13 +46,14 @@ def score(
     With no TEXT and no --file, standard input is read.
     """
     from malbeot.scoring import score as score_under
+    from malbeot.writer import model_for
 
     if text and file:
         raise InputError("Give either text or --file, not both.")
     if text or file:
         scored = read_text(file) if file else " ".join(text)
     else:
-        scored = joined(arriving_lines(standard_input(), "standard input"), limits.SCORED_CHARACTERS)[:-1]
+        scored = whole_input(limits.SCORED_CHARACTERS)
     scores = []
     for name in model or [model_for(scored)]:
         chosen: EngineChoice = "ngram" if name.endswith(":ngram") else engine

@@ -58,6 +58,11 @@ def joined(batches: Iterator[list[str]], limit: int) -> str:
     return "".join(texts)
 
 
+def whole_input(limit: int) -> str:
+    """Standard input as one text, without its last line break."""
+    return joined(arriving_lines(standard_input(), "standard input"), limit)[:-1]
+
+
 def write(text: str) -> None:
     if sys.stdout is None:
         raise OSError(errno.EBADF, "Standard output is closed")

@@ -123,7 +123,8 @@ def train(
             recipe = plan_recipe(task, source, table, minutes, shape, parent)
             if resume and (out / "recipe.toml").is_file():
                 recipe = resumed_recipe(read_recipe(out / "recipe.toml"), recipe, shape)
-        from malbeot.training.run import Job, TrainingRun
+        from malbeot.training.job import Job
+        from malbeot.training.run import TrainingRun
         from malbeot.tui.commands.train_progress import show_bar, write_json
 
     run = TrainingRun(Job(recipe, out, corpus, minutes, resume, start_from, overwrite), console.print)

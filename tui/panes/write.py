@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 
 from malbeot.decoding.origin import Origin
-from malbeot.text.language import detect_language
 from malbeot.tui.keys import key
 from malbeot.tui.widgets.examples import Examples
 from malbeot.tui.widgets.literal import literal
@@ -62,12 +61,10 @@ class WritePane(Pane):
         self.action_again()
 
     def on_text_box_submitted(self) -> None:
-        # The default model has never seen Hangul.
-        if (
-            self.malbeot.settings.writer_model == "shakespeare"
-            and detect_language(self.box.text[:1000]) == "ko"
-        ):
-            self.malbeot.change_settings(writer_model="korean")
+        from malbeot.writer import DEFAULT_MODEL, model_for
+
+        if self.malbeot.settings.writer_model == DEFAULT_MODEL != (suited := model_for(self.box.text)):
+            self.malbeot.change_settings(writer_model=suited)
         self.action_again()
 
     def action_next_model(self) -> None:

@@ -36,6 +36,13 @@ bench: .venv/.dev .venv-ctranslate/.made .venv-opennmt/.made .venv-kenlm/.made
 	-$(@D)/bin/pip install --quiet kenlm
 	@touch $@
 
+# For benchmarks/chat_replies.py.
+.venv-chatterbot/.made:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet chatterbot==1.2.15
+	$(@D)/bin/python -m spacy download en_core_web_sm
+	@touch $@
+
 screenshots: .venv/.app
 	$(BIN)/python docs/screenshots.py
 

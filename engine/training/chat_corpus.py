@@ -66,10 +66,15 @@ class ChatCorpus:
     def texts(self, rng: random.Random) -> list[str]:
         return [text for rows, _ in self._sources for row in rows for text in (row.turns[-1], row.reply)]
 
+    def exchanges(self) -> Pairs:
+        """Each message with the reply that the network is to learn."""
+        taught = (rows for rows, source in self._sources if source.use != "messages")
+        return [(row.turns[-1], row.reply) for rows in taught for row in rows]
+
     def fallback_rows(self) -> tuple[Pairs, Pairs]:
         voiced = (rows for rows, source in self._sources if source.use != "messages" and source.style is None)
         pairs = [(row.turns[-1], row.reply) for rows in voiced for row in rows]
-        return pairs or [(row.turns[-1], row.reply) for rows, _ in self._sources for row in rows], []
+        return pairs or self.exchanges(), []
 
     def held_out(self, tokenizer: Tokenizer) -> list[Example]:
         return [_example(tokenizer, row.turns, row) for row in self.validation]

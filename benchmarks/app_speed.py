@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from terminal import pasted, running
+from terminal import Terminal, pasted, running
 from timing import MALBEOT, ratios
 
 from malbeot import Translator
@@ -16,6 +16,7 @@ from malbeot.training.readers import read_pairs
 
 EMPTY_APP = "from textual.app import App\nfrom textual.widgets import Label\nclass A(App):\n def compose(self): yield Label('Ready')\nA().run()"
 IDLE_SECONDS = 5
+CLEAR = "\x01\x7f"  # select all, delete
 
 
 def report(name: str, times: list[float]) -> None:
@@ -33,20 +34,34 @@ def processor_seconds(pid: int) -> float:
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
+def typing(terminal: Terminal, texts: list[str]) -> list[float]:
+    """The key that ends the last word of each text, wherever it brings a new word to the translation."""
+    translator, times = Translator(), []
+    for text in (text.rstrip(".?!") for text in texts):
+        before, after = (translator.translate(typed).text for typed in (text[:-1], text))
+        if new := [word for word in re.findall("[a-z]{3,}", after) if word not in before]:
+            terminal.until(pasted(text[:-1]), "Back")
+            times.append(terminal.until(text[-1], new[0]))
+            terminal.until(CLEAR, "Type or paste")
+    return times
+
+
 def main(corpus: str) -> None:
     commands = ([MALBEOT], "Enter sends"), ([sys.executable, "-c", EMPTY_APP], "Ready")
     ours, empty = zip(*([first_screen(*each) for each in commands] for _ in range(7)), strict=True)
     report("first screen", ours)
     report(f"an empty Textual app, which we take {ratios(ours, empty)} as long as", empty)
-    texts = [korean for korean, _ in read_pairs(Path(corpus, "translation/eval/tatoeba.dev.tsv"))[::20]]
+    rows = [korean for korean, _ in read_pairs(Path(corpus, "translation/eval/tatoeba.dev.tsv"))]
+    texts = rows[::20]
     with running(MALBEOT, "--tab", "translate") as terminal:
         terminal.until("", "Type or paste")
         terminal.rest(1)
         times = []
         for text, result in zip(texts, Translator().translate_many(texts), strict=True):
             times.append(terminal.until(pasted(text), re.escape(result.text[:20])))
-            terminal.until("\x01\x7f", "Type or paste")  # select all, delete
-        report("live translation", times)
+            terminal.until(CLEAR, "Type or paste")
+        report("a paste into the empty box", times)
+        report("live translation", typing(terminal, rows[5::10]))
     with running(MALBEOT, "--tab", "inspect") as terminal:
         terminal.until("", "Type a sentence")
         terminal.until(pasted(texts[0]) + "\r", "1/")

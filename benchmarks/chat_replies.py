@@ -43,7 +43,9 @@ def from_malbeot(conversations: Conversations) -> Replies:
     for messages in conversations:
         bot.reset()
         replies = map(bot.reply, messages)
-        found.append([(reply.text, reply.origin.reason in ("not_understood", "declined")) for reply in replies])
+        found.append(
+            [(reply.text, reply.origin.reason in ("not_understood", "declined")) for reply in replies]
+        )
     return found
 
 
@@ -51,7 +53,9 @@ def from_chatterbot(conversations: Conversations, language: Language, corpus: Pa
     """It takes minutes, so its answers are kept for the next run."""
     if not kept.exists():
         pairs = ChatCorpus(read_recipe(CHAT / "recipe.toml"), [corpus, CHAT]).exchanges()
-        request = json.dumps([language, [p for p in pairs if detect_language(p[1]) == language], conversations])
+        request = json.dumps(
+            [language, [p for p in pairs if detect_language(p[1]) == language], conversations]
+        )
         command = peer_command("chatterbot", "chatterbot_replies")
         kept.write_text(subprocess.check_output(command, input=request, text=True))
     return [[(text, False) for text in texts] for texts in json.loads(kept.read_text())]
@@ -71,7 +75,9 @@ def write(corpus: Path, folder: Path) -> None:
                     rows.append((group, declined, turns))
     random.Random(0).shuffle(rows)
     (folder / "key.json").write_text(json.dumps(rows))
-    blind = (json.dumps({"id": at, "turns": row[2]}, ensure_ascii=False) + "\n" for at, row in enumerate(rows))
+    blind = (
+        json.dumps({"id": at, "turns": row[2]}, ensure_ascii=False) + "\n" for at, row in enumerate(rows)
+    )
     (folder / "blind.jsonl").write_text("".join(blind), "utf-8")
 
 
@@ -88,7 +94,9 @@ def count(folder: Path) -> None:
             "distinct": len(set(replies)),
             "declined": sum(declined),
         }
-        print(f"{group} ({len(rows)}):", ", ".join(f"{name} {n / len(rows):.0%}" for name, n in counts.items()))
+        print(
+            f"{group} ({len(rows)}):", ", ".join(f"{name} {n / len(rows):.0%}" for name, n in counts.items())
+        )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What the tabs have in common: the app, an error line, and work that never blocks the interface."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 StopCheck = Callable[[], bool]
+_OBJECTS_BETWEEN_COLLECTIONS = 3000
 
 
 def describe(error: Exception) -> str:
@@ -98,6 +100,9 @@ class Pane(Vertical):
 
         def work(_: StopCheck) -> Iterable[None]:
             load()
+            # From here on a long pause would be felt, so collections come often and skip all that has loaded.
+            gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             return ()
 
         self.call_after_refresh(self.in_background, "warm", work, lambda _: None)

@@ -24,6 +24,11 @@ def test_it_does_not_repeat_a_recent_reply(decoding):
     assert len({bot.reply("I am so tired today").text for _ in range(3)}) == 3
 
 
+@pytest.mark.parametrize("message", ["잘 지냈어요?", "Hello, how are you today?"])
+def test_a_greeting_gets_the_networks_own_answer(bot, message):
+    assert bot.reply(message).engine == "neural"
+
+
 def test_it_sees_the_last_few_turns(bot):
     bot.reply("I adopted a cat")
     assert "cat" in "".join(Trace.of(bot.reply("She is very small").origin).source_tokens)

@@ -10,10 +10,11 @@ from malbeot.errors import InputError
 from malbeot.models.checkpoint import Checkpoint
 from malbeot.models.library import SHIPPED
 from malbeot.text.tokenizer import SLOTS
+from malbeot.training.chat_corpus import ChatCorpus
 from malbeot.training.job import Job
 from malbeot.training.levels import at_level
 from malbeot.training.pronouns import repair_pronouns
-from malbeot.training.recipe import read_recipe
+from malbeot.training.recipe import Augment, Recipe, Source, read_recipe
 from malbeot.training.run import TrainingRun
 from malbeot.training.substitution import Substituter
 
@@ -57,6 +58,16 @@ def test_a_character_chat_model_can_be_trained(recipe, tmp_path):
         tmp_path / "m",
     )
     assert Chatbot(tmp_path / "m").reply("good night").text == "Sleep well."
+
+
+def test_a_chat_recipe_can_learn_only_the_openings_of_replies(tmp_path):
+    long = "That sounds like a very long and a very tiring day indeed."
+    (tmp_path / "talk.tsv").write_text(f"I worked late\t{long}\nHello\tHi!\n")
+    recipe = Recipe("chat", [Source("talk.tsv")], augment=Augment(openings=1.0))
+    tokenizer = Checkpoint(SHIPPED / "chat").tokenizer
+    examples = ChatCorpus(recipe, [tmp_path]).one_pass(tokenizer, random.Random(0))
+    learnt = {tokenizer.decode(e.target): e.ends for e in examples if len(e.target) > 1}
+    assert learnt == {"Hi!": True, "That sounds like a very long and": False}
 
 
 def test_ctrl_c_saves_and_resume_goes_on(recipe, tmp_path):

@@ -17,10 +17,12 @@ from malbeot.text.readable import whole_characters
 from malbeot.text.tokenizer import SLOTS
 
 # How much of a reply's likelihood without the message is taken off. At 1 it would be pure mutual
-# information, which rewards odd wording; at 0 the blandest reply wins.
-_BLANDNESS_PENALTY = 0.4
+# information; at 0 the blandest reply wins.
+_BLANDNESS_PENALTY = 0.15
+# A reply that is rarer than this is more often garbled than original, so it gains no more.
+_RAREST_LOG_PROBABILITY = -9.0
 _LONGEST_REPLY = 40
-_SAID_TWICE = re.compile(r"\b(\w+ \w{2,}|[가-힣]{3,})\b.*\b\1\b|\b(\w+)\W+\2\b")
+_SAID_TWICE = re.compile(r"\b(\w+ \w{2,})\b.*\b\1\b|\b(\w{4,})\W+\2\b|\b(\w+) \3\b")
 
 
 class Ranked(NamedTuple):
@@ -50,8 +52,11 @@ def ranked_replies(
     ranked = []
     for index, hypothesis in enumerate(found):
         text = whole_characters(model.tokenizer.decode(hypothesis.tokens))
-        blandness = float(priors[index].sum()) if priors else 0.0
-        score = (hypothesis.log_probability - _BLANDNESS_PENALTY * blandness) / (len(hypothesis.tokens) + 1)
+        if priors:
+            blandness = max(float(priors[index].sum()), _RAREST_LOG_PROBABILITY)
+            score = hypothesis.log_probability - _BLANDNESS_PENALTY * blandness
+        else:  # by their sum, an n-gram model's shortest draw would always win
+            score = hypothesis.log_probability / (len(hypothesis.tokens) + 1)
         run = Run(
             model.name, model.fingerprint(engine), engine, source, language, decoding, hypothesis.tokens
         )

@@ -26,6 +26,7 @@ _ABOUT_ITSELF = re.compile(
     r"\b(I(?!'m (sorry|glad|sure)| hope| bet| see)|[Mm]y|[Mm]e|[Ww]e|[Oo]ur)\b|(?<=[a-z,] )[A-Z][a-z]|\["
 )
 _HELD_OUT_ONE_IN = 30
+_OPENING_TOKENS = 7
 # Shares of the examples: with unrelated turns before them; with no message; judged for sense.
 _DISTRACTED, _NO_MESSAGE, _JUDGED = 0.25, 0.12, 0.6
 
@@ -40,7 +41,7 @@ class ChatCorpus:
     languages = ("ko", "en")
 
     def __init__(self, recipe: Recipe, folders: Sequence[Path]) -> None:
-        self._noise = recipe.augment.noise
+        self._augment = recipe.augment
         self._sources: list[tuple[list[Exchange], Source]] = []
         self.validation = [
             exchange for name in recipe.validation for _, exchange in _read(Source(name), folders)
@@ -95,8 +96,11 @@ class ChatCorpus:
                         yield Example(list(sense_prompt(tokenizer, text)), [verdict], row.language)
             if source.use == "messages":
                 continue
-            if rng.random() < self._noise:
+            if rng.random() < self._augment.noise:
                 message = add_noise(message, rng)
+            if rng.random() < self._augment.openings:
+                yield _opening(_example(tokenizer, [*context, message], row))
+                continue
             # People change the subject, so the model must learn to answer the last message.
             if not context and rng.random() < _DISTRACTED:
                 context = list(earlier.get(row.language, ()))
@@ -113,6 +117,12 @@ class ChatCorpus:
 def _example(tokenizer: Tokenizer, turns: Sequence[str], row: Exchange) -> Example:
     target = tokenizer.encode_output(row.reply, row.language)
     return Example(list(prompt(tokenizer, turns, row.language)), target, row.language)
+
+
+def _opening(example: Example) -> Example:
+    """A reply is chosen in its first tokens. The rest follows from them, and teaches little about the message."""
+    is_whole = len(example.target) < _OPENING_TOKENS
+    return example._replace(target=example.target[:_OPENING_TOKENS], ends=is_whole)
 
 
 def _read(source: Source, folders: Sequence[Path]) -> list[tuple[str, Exchange]]:

@@ -73,12 +73,13 @@ class Training(_Section, frozen=True):
 
 
 class Augment(_Section, frozen=True):
-    """The share of translation examples that get each treatment."""
+    """The share of examples that get each treatment."""
 
     substituted: Share = 0.0
     other_level: Share = 0.0
     joined: Share = 0.0
     noise: Share = 0.0
+    openings: Share = 0.0
 
 
 class Recipe(_Section, frozen=True):

@@ -1,5 +1,6 @@
 """Malbeot's and ChatterBot's replies to held-out messages, shuffled for a blind judge, and the judge's totals.
 
+    make .venv-chatterbot/.made
     python benchmarks/chat_replies.py write CORPUS FOLDER
     python benchmarks/chat_replies.py count FOLDER
 

@@ -100,7 +100,7 @@ def _kind(recipe: Recipe) -> tuple[object, ...]:
 def _fine_tuning(recipe: Recipe, table: Table, parent: Checkpoint) -> Recipe:
     """Gently, and among what the model knew before, so that the rest of it survives."""
     training = structs.replace(
-        recipe.training, rate=3e-4, warmup_steps=5, weight_decay=0.0, dropout=0.1, batch_tokens=1200
+        recipe.training, rate=2.4e-4, warmup_steps=5, weight_decay=0.0, dropout=0.1, batch_tokens=1200
     )
     recipe = structs.replace(recipe, network=parent.manifest.network, training=training)
     if recipe.task != parent.manifest.task:

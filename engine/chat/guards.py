@@ -55,7 +55,7 @@ _OPENS_QUESTION = re.compile(
 )
 _PERSONAL = re.compile(
     r"\b(you|your|u|ur|i|me|my|we|us|up|new|going|wrong|happening|good|fun|nice|should|everyone|people|life|always|so)\b"
-    r"|^what (an?|to|if|are some)\b|^when .*,|^when (will|is) (this|it|the weekend)\b|^why isn'?t it\b|!$"
+    r"|^what (an?|to|if|are some)\b|^when .*,|^when (will|is) (this|it|the weekend)\b|^why isn'?t it\b"
     # Advice and taste are no matter of fact.
     r"|^wh(at|ich)('?s| is| one is| would be) (better|something|the (best way|secret to)|an? (easy|quick))\b"
     r"|\b(suits?|go(es)? (well )?with|helps with)\b",
